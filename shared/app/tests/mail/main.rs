@@ -34,7 +34,7 @@ fn house() -> House {
 
 fn mail(notifications: &[Notification], house: &House) -> Mail {
     let catalogue = notifications[0].catalogue().map(|_| CATALOGUE);
-    Letter::new(notifications, catalogue, house, "https://example.com")
+    Letter::new(notifications, catalogue, house, "https://example.com", false)
         .addressed_to("ana@example.com", "token")
 }
 
@@ -89,6 +89,19 @@ fn a_buttons_words_can_be_read_on_a_pale_colour() {
 }
 
 #[test]
+fn beside_a_card_a_transfer_is_offered_for_a_lot_and_not_for_a_hold() {
+    let offers = |samples: Vec<Sample>, uses_stripe| {
+        samples.iter().any(|(_, notifications)| {
+            let mail =
+                Letter::new(notifications, None, &house(), "", uses_stripe).addressed_to("", "");
+            mail.text.contains("By transfer")
+        })
+    };
+    assert!(offers(samples::orders(), true) && offers(samples::sales(), false));
+    assert!(!offers(samples::sales(), true));
+}
+
+#[test]
 fn what_people_wrote_stays_text() {
     const WRITTEN: &str = "<i>\"&\r\nBcc: x\u{202e}";
     let written = || Some(WRITTEN.to_owned());
@@ -105,7 +118,8 @@ fn what_people_wrote_stays_text() {
             (it.title, it.notice) = (WRITTEN.repeat(14), written());
             it.lines = vec![Line::new(WRITTEN, 1)];
         }
-        let letter = Letter::new(&notifications, Some(WRITTEN), &house, "https://example.com");
+        let letter =
+            Letter::new(&notifications, Some(WRITTEN), &house, "https://example.com", false);
         let Mail { sender_name, subject, html, .. } = letter.addressed_to("a@example.com", "token");
         assert!(!html.contains("<i>") && !html.contains("\"&\r"), "{name}: {html}");
         for header in [sender_name, subject] {

@@ -19,7 +19,7 @@ pub struct Letter<'a> {
     contents: Contents,
     house: &'a House,
     site: &'a str,
-    asks_for_payment: bool,
+    takes_a_transfer: bool,
 }
 
 #[derive(Template)]
@@ -44,13 +44,16 @@ impl<'a> Letter<'a> {
         catalogue: Option<&str>,
         house: &'a House,
         site: &'a str,
+        uses_stripe: bool,
     ) -> Self {
-        let asks_for_payment = notifications.iter().any(Notification::is_bill);
+        // A transfer would come after a hold has run out, so it is not offered beside a card.
+        let takes_a_transfer =
+            notifications.iter().any(|it| it.is_bill() && !(uses_stripe && it.is_of_a_sale()));
         Self {
             contents: Contents::new(notifications, catalogue, house),
             house,
             site,
-            asks_for_payment,
+            takes_a_transfer,
         }
     }
 
@@ -87,7 +90,7 @@ impl<'a> Letter<'a> {
     }
 
     fn payment_instructions(&self) -> Option<&str> {
-        self.house.payment_instructions.as_deref().filter(|_| self.asks_for_payment)
+        self.house.payment_instructions.as_deref().filter(|_| self.takes_a_transfer)
     }
 
     fn terms(&self) -> Option<String> {

@@ -108,7 +108,8 @@ impl Reader {
         catalogue: Option<&str>,
     ) -> Result<(), Fault> {
         let (house, site) = (house::recent(context).await?, &context.settings.public_url);
-        let letter = Letter::new(notifications, catalogue, &house, site);
+        let uses_stripe = context.settings.policy.uses_stripe;
+        let letter = Letter::new(notifications, catalogue, &house, site, uses_stripe);
         let mail = letter.addressed_to(&self.address, &self.unsubscribe_token);
         wait_for_quota(&self.unsubscribe_token, || context.mailer.send(&mail)).await
     }
