@@ -133,6 +133,8 @@ def test_a_correction_reaches_someone_who_is_choosing(stripe_house: House) -> No
     for change, words in [
         ({"options": [{"optionId": "s", "title": "Medium"}, {"optionId": "l"}]}, "Medium"),
         ({"perCustomerLimit": 2}, "may buy up to 2"),
+        ({"title": "A later title"}, "A later title"),
+        ({"claimSeconds": 420}, "7m to claim"),
     ]:
         api.call(stripe_house.stack, f"/v1/sales/{sale}", stripe_house.seller, change, "PATCH")
         expect_text(page, words)

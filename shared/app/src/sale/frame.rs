@@ -19,6 +19,7 @@ use crate::{
 pub struct SaleFrame {
     pub sale_id: String,
     pub seq: u64,
+    pub title: Option<String>,
     pub status: Status,
     pub quantity: u32,
     #[serde(flatten)]
@@ -44,6 +45,8 @@ pub struct SaleFrame {
     #[serde(flatten)]
     pub outlook: Outlook,
     pub per_customer_limit: u32,
+    pub claim_seconds: u32,
+    pub hold_seconds: u32,
     pub order: LineOrder,
     pub starts_at: Timestamp,
     pub ends_at: Timestamp,
@@ -110,6 +113,7 @@ impl SaleFrame {
         Self {
             sale_id: record.id.to_string(),
             seq: record.version - 1,
+            title: sale.terms.title.clone(),
             status: sale.status_at(now),
             quantity: sale.stock.quantity(),
             stock: sale.stock,
@@ -123,6 +127,8 @@ impl SaleFrame {
             drawn: record.seed.is_some() && record.is_drawn,
             outlook: sale.outlook(),
             per_customer_limit: sale.terms.per_customer_limit,
+            claim_seconds: sale.terms.claim_seconds,
+            hold_seconds: sale.terms.hold_seconds,
             order: sale.terms.order,
             starts_at: Timestamp(sale.terms.starts_at),
             ends_at: Timestamp(sale.terms.ends_at),

@@ -109,15 +109,15 @@
  * @property {number} span
  * @property {[unixMs: number, position: number][]} marks
  * @property {boolean} drawn
+ * @property {number} perCustomerLimit
+ * @property {number} claimSeconds
+ * @property {number} holdSeconds
  * @property {"arrival" | "lottery"} order
  * @property {string} serverTime
  * @property {number} slotMs
  *
  * @typedef {object} SaleTerms
  * @property {number} price
- * @property {number} perCustomerLimit
- * @property {number} claimSeconds
- * @property {number} holdSeconds
  * @property {{ commitment: string, seed: string | null } | null} lottery
  *
  * @typedef {Listing & SaleTerms & SaleFrame} Sale

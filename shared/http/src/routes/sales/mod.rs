@@ -58,7 +58,6 @@ pub struct Sale {
     #[serde(flatten)]
     frame: SaleFrame,
     item_id: String,
-    title: Option<String>,
     /// The first of its pictures: an https address, or one under the API's base.
     picture: Option<String>,
     /// Of one unit, unless its option has a price.
@@ -67,8 +66,6 @@ pub struct Sale {
     currency: Currency,
     /// How many decimal places the currency's minor unit is.
     currency_decimals: u16,
-    claim_seconds: u32,
-    hold_seconds: u32,
     /// Null unless the order is by lottery.
     lottery: Option<Draw>,
 }
@@ -79,14 +76,11 @@ impl Sale {
         Self {
             frame: SaleFrame::new(record, now),
             item_id: terms.item_id.clone(),
-            title: terms.title.clone(),
             picture: terms.cover.clone(),
             price: terms.price,
             tax: terms.tax.clone(),
             currency: terms.currency,
             currency_decimals: terms.currency.decimals(),
-            claim_seconds: terms.claim_seconds,
-            hold_seconds: terms.hold_seconds,
             lottery: record.draw(),
         }
     }
