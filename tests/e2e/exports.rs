@@ -1,5 +1,6 @@
 //! Results and orders as a spreadsheet gets them.
 
+use reqwest::Method;
 use serde_json::json;
 
 use crate::harness::*;
@@ -20,6 +21,10 @@ async fn exports_have_a_byte_order_mark_no_live_formula_and_only_what_is_the_cal
         "Lot,Title,Item id,Start price,Buy now price\n1,=1+1,@home,50,90.50\n2,Théière,pot,50,\n";
     let catalogue = sam.publish(json!({}), sheet).await;
     let [sold, _] = catalogue.auctions().await;
+    let address =
+        json!({ "line1": "1 Lane", "city": "Köln", "postalCode": "50667", "country": "DE" });
+    let details = json!({ "name": "=Zoë", "phone": "+49 221 1234", "address": address });
+    ana.request(Method::PATCH, "/v1/me").body(details).ok().await;
     ana.buy_now(&sold, 9_050).await;
     let order = ana.order_from(&sold).await;
     stu.post(&order.path("/payments"), json!({ "status": "PAID", "reference": "+cash" }))
@@ -40,6 +45,10 @@ async fn exports_have_a_byte_order_mark_no_live_formula_and_only_what_is_the_cal
     let [row] = &orders[..] else { panic!("{orders:?}") };
     let cells = format!("'@home,'=1+1,1,USD,90.50,90.50,{},{},'+cash,{}", ana.id, sam.id, sold.id);
     assert!(row.starts_with(&order.id) && row.contains(&cells), "{row}");
+    assert!(
+        row.contains(",'=Zoë,") && row.ends_with(",'+49 221 1234,1 Lane,,Köln,,50667,DE"),
+        "{row}"
+    );
     assert!(
         rows(&stu, "/v1/exports/orders", "Order id")
             .await
