@@ -1252,7 +1252,7 @@ Resources:
       MemorySize: *whole-processor
       # Each finding leads to a commit, which may call for the next payment job.
       RecursiveLoop: Allow
-      Environment:
+      Environment: &restored
         Variables: { RESTORED_LEDGER: !If [HasOwnLedger, "false", "true"] }
       Policies:
         - SQSPollerPolicy: { QueueName: !GetAtt ErrandQueue.QueueName }
@@ -1887,6 +1887,7 @@ Resources:
       CodeUri: functions
       Timeout: 60
       MemorySize: *whole-processor
+      Environment: *restored
       Policies:
         - SQSSendMessagePolicy: { QueueName: !GetAtt TimerQueue.QueueName }
         - SQSSendMessagePolicy: { QueueName: !GetAtt ErrandQueue.QueueName }
@@ -1894,6 +1895,8 @@ Resources:
         - SQSSendMessagePolicy: { QueueName: !GetAtt ChoreQueue.QueueName }
         - SQSSendMessagePolicy: { QueueName: !GetAtt InvoiceQueue.QueueName }
         - Statement:
+            # After a restore it lists the payments that the ledger has lost.
+            - *read-stripe-secret
             - Effect: Allow
               Action: [dynamodb:Scan, dynamodb:GetItem, dynamodb:BatchGetItem, dynamodb:Query]
               Resource: *ledger

@@ -12,7 +12,7 @@ use outcry_app::{
     context::{Port, Queues},
     platform::ports::{Bucket, Workers},
 };
-use outcry_aws::{Aws, System};
+use outcry_aws::{Aws, System, Web};
 
 pub use self::settings::setting;
 
@@ -31,6 +31,12 @@ pub fn sequencer_function(aws: &Aws) -> Result<Port<dyn Workers>, Error> {
 
 pub fn bucket(aws: &Aws) -> Result<Port<dyn Bucket>, Error> {
     Ok(Port::new(aws.bucket(setting("PICTURE_BUCKET")?, setting("PICTURE_BUCKET_URL")?)))
+}
+
+/// Adds the web, and the keys that Stripe asks for there.
+pub fn with_stripe(aws: &Aws, context: Context) -> Result<Context, Error> {
+    let keys = aws.secret(setting("STRIPE_SECRET_ARN")?);
+    Ok(Context { web: Port::new(Arc::new(Web)), stripe_secret: Port::new(keys), ..context })
 }
 
 pub fn queues(aws: &Aws) -> Result<Port<Queues>, Error> {

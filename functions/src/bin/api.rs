@@ -11,8 +11,7 @@ use axum::{
 };
 use lambda_http::{Error, RequestExt, request::RequestContext};
 use outcry_app::{Context, context::Port, triggers};
-use outcry_aws::Web;
-use outcry_functions::{bucket, queues, sequencer_function, setting, start};
+use outcry_functions::{bucket, queues, sequencer_function, setting, start, with_stripe};
 use outcry_http::{Arrival, router};
 use outcry_rules::Time;
 
@@ -24,11 +23,9 @@ async fn main() -> Result<(), Error> {
         queues: queues(&aws)?,
         sequencer_function: sequencer_function(&aws)?,
         bucket: bucket(&aws)?,
-        web: Port::new(Arc::new(Web)),
-        stripe_secret: Port::new(aws.secret(setting("STRIPE_SECRET_ARN")?)),
         turnstile_secret: Port::new(aws.secret(setting("TURNSTILE_SECRET_ARN")?)),
         user_pool: pool_id.map(|id| aws.user_pool(id, &context.settings.issuer.discovery_url) as _),
-        ..context
+        ..with_stripe(&aws, context)?
     });
     let router = router(context.clone());
     lambda_http::run(router.layer(middleware::from_fn_with_state(context, receive))).await

@@ -115,8 +115,9 @@ class Deploying(TestCase):
 
     def test_only_a_restored_ledger_has_stripe_searched_for_forgotten_payments(self) -> None:
         for stack, expected in [(DEFAULT, "false"), (Translated(ExistingLedger=STREAM), "true")]:
-            variables = stack["SettleFunction"]["Environment"]["Variables"]
-            self.assertEqual(variables["RESTORED_LEDGER"], expected)
+            for function in ("SettleFunction", "RepairFunction"):
+                variables = stack[function]["Environment"]["Variables"]
+                self.assertEqual(variables["RESTORED_LEDGER"], expected)
 
     def test_two_stacks_share_no_name(self) -> None:
         for name, resource in DEFAULT.resources.items():

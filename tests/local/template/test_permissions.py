@@ -73,10 +73,10 @@ class Permissions(TestCase):
             keys = put["Condition"]["ForAllValues:StringLike"]["dynamodb:LeadingKeys"]
             self.assertEqual(keys, [prefix])
 
-    def test_only_the_api_and_settle_read_stripes_keys(self) -> None:
+    def test_only_the_api_settle_and_repair_read_stripes_keys(self) -> None:
         self.assertEqual(grants(DEFAULT, "secretsmanager"), {})
         readers = grants(SELLING, "secretsmanager")
-        self.assertEqual(set(readers), {"ApiFunctionRole", "SettleFunctionRole"})
+        self.assertEqual(set(readers), {f"{it}FunctionRole" for it in ("Api", "Settle", "Repair")})
         for statement in readers.values():
             self.assertEqual(listed(statement["Action"]), ["secretsmanager:GetSecretValue"])
             self.assertEqual(statement["Resource"], SECRET)

@@ -4,10 +4,12 @@ use std::sync::Arc;
 
 use anyhow::Result;
 use outcry_app::{
+    Timestamp,
     platform::ports::{Item, Key, Table},
     stream::repair::Repair,
     triggers,
 };
+use outcry_rules::Time;
 
 use super::{
     cloud::{Cloud, Pool},
@@ -45,10 +47,17 @@ pub async fn check_rebuild(cloud: &Arc<Cloud>, seed: u64) -> Result<()> {
             _ => state.items.put(Table::Working, Item { key: stranger, ..false_view }, now),
         };
     }
-    repair(cloud, Repair::default()).await?;
+    let unrecorded = repair_since(cloud, cloud.now()).await?.unrecorded;
+    promise!(12, unrecorded.is_empty(), "a repair finds payments unrecorded: {unrecorded:?}");
     let after = views(cloud);
     promise!(10, before == after, "the views were {before:?}, and are rebuilt as {after:?}");
     Ok(())
+}
+
+pub async fn repair_since(cloud: &Arc<Cloud>, since: Time) -> Result<Repair> {
+    let mut from_then = Repair::default();
+    from_then.since = Some(Timestamp(since));
+    repair(cloud, from_then).await
 }
 
 pub async fn repair(cloud: &Arc<Cloud>, mut repair: Repair) -> Result<Repair> {

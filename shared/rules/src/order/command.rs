@@ -177,7 +177,7 @@ impl Bill {
         Ok(())
     }
 
-    pub(crate) fn has_payment(&self, reference: &str) -> bool {
+    pub fn has_payment(&self, reference: &str) -> bool {
         self.payments.iter().any(|payment| payment.reference == reference)
     }
 

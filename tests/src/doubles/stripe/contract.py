@@ -26,6 +26,7 @@ CALLS = {
     "POST /v1/customers": (Customer.CreateParams, Customer),
     "GET /v1/customers/{id}/payment_methods": (Customer.ListPaymentMethodsParams, PaymentMethod),
     "POST /v1/payment_intents": (PaymentIntent.CreateParams, PaymentIntent),
+    "GET /v1/payment_intents": (PaymentIntent.ListParams, PaymentIntent),
     "GET /v1/payment_intents/search": (PaymentIntent.SearchParams, PaymentIntent),
     "GET /v1/payment_intents/{id}": (PaymentIntent.RetrieveParams, PaymentIntent),
     "POST /v1/payment_intents/{id}/confirm": (PaymentIntent.ConfirmParams, PaymentIntent),

@@ -1,7 +1,7 @@
 use serde::Serialize;
 use serde_json::{Value, json};
 
-use super::{Card, Charge, Error, Parameters, Stripe, amounts, parameters::Metadata};
+use super::{Card, Charge, Error, Parameters, Stripe, amounts, page, parameters::Metadata};
 
 #[derive(Clone, Copy, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "snake_case")]
@@ -25,6 +25,7 @@ pub(super) struct Price {
 pub(super) struct Intent {
     id: String,
     status: Status,
+    created: i64,
     last_payment_error: Option<Value>,
     #[serde(flatten)]
     pub price: Price,
@@ -92,6 +93,12 @@ impl Stripe {
     pub(super) fn read_intent(&mut self, id: &str, given: &Parameters) -> Result<Value, Error> {
         given.allow(&[])?;
         Ok(json!(self.intent(id)?))
+    }
+
+    pub(super) fn list_intents(&self, given: &Parameters) -> Result<Value, Error> {
+        given.allow(&["created[gte]", "limit", "starting_after"])?;
+        let from = given.integer("created[gte]")?.cast_signed();
+        page(self.intents.values().filter(|it| it.created >= from).map(|it| json!(it)), given)
     }
 
     /// It knows two kinds of clause: `status:'…'` and `metadata['…']:'…'`.
@@ -172,6 +179,7 @@ impl Stripe {
         let intent = Intent {
             id: id.clone(),
             status,
+            created: self.now_seconds,
             last_payment_error: None,
             price,
             card,

@@ -138,6 +138,7 @@ impl Stripe {
             ("DELETE", ["customers", id]) => self.delete_customer(id),
             ("GET", ["customers", id, "payment_methods"]) => self.list_cards(id, &given),
             ("POST", ["payment_intents"]) => self.create_intent(&given),
+            ("GET", ["payment_intents"]) => self.list_intents(&given),
             ("GET", ["payment_intents", "search"]) => self.search_intents(&given),
             ("GET", ["payment_intents", id]) => self.read_intent(id, &given),
             ("POST", ["payment_intents", id, "confirm"]) => self.confirm_intent(id, &given),

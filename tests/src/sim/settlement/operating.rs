@@ -5,7 +5,6 @@ use std::time::Duration;
 use anyhow::Result;
 use futures::future::{join, join_all, try_join_all};
 use outcry_app::{
-    Timestamp,
     account::watchlist,
     auction,
     notify::{inbox, notification::Kind},
@@ -24,7 +23,12 @@ use super::{house::Person, script::Lot, tests::story};
 use crate::{
     doubles::stripe::Card,
     scenarios::auction::history::Reply,
-    sim::{cloud::pause, faults::Service, venue::user, views::repair},
+    sim::{
+        cloud::pause,
+        faults::Service,
+        venue::user,
+        views::{repair, repair_since},
+    },
 };
 
 #[test]
@@ -67,9 +71,7 @@ fn a_repair_does_what_a_lost_stream_should_have() -> Result<()> {
         repair(&house.cloud, Repair::default()).await?;
         assert_eq!((wins().await, has_intent()), (0, true));
         for _ in 0..2 {
-            let mut again = Repair::default();
-            again.since = Some(Timestamp(since));
-            repair(&house.cloud, again).await?;
+            repair_since(&house.cloud, since).await?;
             assert_eq!(wins().await, 1);
         }
         assert_eq!(house.cloud.state().stripe().ledger().len(), 1);

@@ -6,12 +6,16 @@ use outcry_rules::{
     UserId,
     order::{Bill, Command, Finding, Item},
 };
+use serde_json::Value;
 
 use crate::{
     Context,
     billing::{
-        invoices::{jobs::InvoiceJob, store::InvoiceRecord},
-        store::OrderRecord,
+        invoices::{
+            jobs::InvoiceJob,
+            store::{InvoiceRecord, invoice},
+        },
+        store::{self, OrderRecord},
     },
     listing::commands::{Message, OrderRequest, Task},
     platform::{
@@ -73,6 +77,20 @@ impl PayableId {
             Self::Order(_) => "order",
             Self::Invoice(_) => "invoice",
         }
+    }
+
+    /// The one that an object of Stripe's was made for.
+    pub fn in_metadata(metadata: &Value) -> Option<Self> {
+        let order = metadata["outcry_order"].as_str().and_then(|id| id.parse().ok());
+        let invoice = metadata["outcry_invoice"].as_str().and_then(|id| id.parse().ok());
+        order.map(Self::Order).or(invoice.map(Self::Invoice))
+    }
+
+    pub async fn read_bill(&self, context: &Context) -> Result<Option<Bill>, Fault> {
+        Ok(match self {
+            Self::Order(id) => store::order(context, id).await?.map(|it| it.order.bill),
+            Self::Invoice(id) => invoice(context, id).await?.map(|it| it.invoice.bill),
+        })
     }
 
     /// Sends a finding to whatever decides for it.

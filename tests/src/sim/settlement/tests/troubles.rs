@@ -1,6 +1,6 @@
 //! Stories in which a payment goes wrong, with the default three days to pay.
 
-use std::time::Duration;
+use std::{collections::BTreeMap, time::Duration};
 
 use anyhow::{Context, Result};
 use outcry_app::platform::{
@@ -19,6 +19,7 @@ use crate::{
         faults::{Faults, Mishap, Service},
         in_virtual_time,
         settlement::house::Person,
+        views::repair_since,
     },
 };
 
@@ -255,6 +256,27 @@ fn a_forgotten_payment_is_found_where_stripe_has_no_search() -> Result<()> {
             assert!(trouble.cause == Cause::PaymentUnknown && trouble.detail.contains(&payment));
             Ok(())
         })
+    })
+}
+
+#[test]
+fn a_repair_names_every_forgotten_payment_and_keeps_it_from_being_taken_again() -> Result<()> {
+    story_on(Deployment { has_restored_ledger: true, ..deployment() }, async |house| {
+        let since = house.cloud.now();
+        house.paid_order().await?;
+        let auction = house.list(&Lot::plain("USD", 1000)).await?;
+        // They have no notes and cannot be searched for, and they fill more than a page.
+        house.cloud.state().stripe().refuses_searches = true;
+        let pay = |number| {
+            let id = OrderId::new(&auction, number).to_string();
+            (house.cloud.state().stripe().pay_unseen(&id, 1000, "usd"), id)
+        };
+        let forgotten = BTreeMap::from_iter((1..=150).map(pay));
+        assert_eq!(repair_since(&house.cloud, since).await?.unrecorded, forgotten);
+
+        house.bid(&auction, 0, 1000).await?;
+        let id = OrderId::new(&auction, 1);
+        house.await_order(&id, |order| order.has(Cause::PaymentUnknown)).await.map(drop)
     })
 }
 

@@ -49,17 +49,23 @@ pub(super) struct Object {
     pub id: String,
 }
 
+pub(super) struct Page<T> {
+    pub objects: Vec<Listed<T>>,
+    /// The last one's id, if more follow.
+    pub next: Option<String>,
+}
+
 #[derive(Deserialize)]
-struct Page<T> {
+struct List<T> {
     data: Vec<Listed<T>>,
     has_more: bool,
 }
 
 #[derive(Deserialize)]
-struct Listed<T> {
-    id: String,
+pub(super) struct Listed<T> {
+    pub id: String,
     #[serde(flatten)]
-    object: T,
+    pub object: T,
 }
 
 #[derive(Deserialize)]
@@ -89,23 +95,37 @@ pub(super) async fn get<T: DeserializeOwned>(
     call(context, &path, Method::Get).await
 }
 
-/// Every page of a list, newest first. `filter` names whose it is.
+/// A page of a list, newest first.
+pub(super) async fn page<T: DeserializeOwned>(
+    context: &Context,
+    path: &str,
+    filter: (&str, &str),
+    after: Option<&str>,
+) -> Result<Result<Page<T>, Declined>, Fault> {
+    let after = after.map(|id| ("starting_after", id));
+    let query = Vec::from_iter([filter, ("limit", "100")].into_iter().chain(after));
+    Ok(get(context, path, &query).await?.map(|List { data, has_more }| Page {
+        next: data.last().filter(|_| has_more).map(|last| last.id.clone()),
+        objects: data,
+    }))
+}
+
+/// Every page of it.
 pub(super) async fn list<T: DeserializeOwned>(
     context: &Context,
     path: &str,
     filter: (&str, &str),
 ) -> Result<Result<Vec<T>, Declined>, Fault> {
-    let mut all = Vec::<Listed<T>>::new();
+    let (mut all, mut after) = (Vec::new(), None);
     loop {
-        let after = all.last().map(|last| ("starting_after", last.id.as_str()));
-        let query = Vec::from_iter([filter, ("limit", "100")].into_iter().chain(after));
-        let page: Page<T> = match get(context, path, &query).await? {
+        let Page { objects, next } = match page(context, path, filter, after.as_deref()).await? {
             Ok(page) => page,
             Err(declined) => return Ok(Err(declined)),
         };
-        all.extend(page.data);
-        if !page.has_more {
-            return Ok(Ok(all.into_iter().map(|listed| listed.object).collect()));
+        all.extend(objects.into_iter().map(|listed| listed.object));
+        after = next;
+        if after.is_none() {
+            return Ok(Ok(all));
         }
     }
 }

@@ -1,17 +1,20 @@
 //! Payments that a restore has taken out of the ledger, and that must not be asked for again.
 //!
 //! A restore leaves the working table alone, so each instrument is noted there before it can be paid.
+//! A repair names every such payment, since some are for bills that will never ask for money again.
 
 use std::{collections::BTreeMap, time::Duration};
 
+use futures::future::try_join_all;
 use outcry_rules::{
     Time,
     order::{Cause, Means, Trouble},
 };
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 
 use super::{
-    api::{self, Declined},
+    api::{self, Declined, Listed},
     refund,
     session::Session,
 };
@@ -19,7 +22,7 @@ use crate::{
     Context,
     billing::payment::payable::{Payable, PayableId},
     platform::{
-        limits::RECEIPT_LIFETIME,
+        limits::{CHECKOUT_LIFETIME, RECEIPT_LIFETIME},
         ports::{Fault, Item, Query},
         store::{WORKING, bodies, item, key},
     },
@@ -90,7 +93,32 @@ pub(super) async fn look(
     Ok(None)
 }
 
-/// For payments that have no note: an earlier release made them, or the working table is new.
+/// One page of the payments from `since` on. Gives those that the ledger lacks, each with its bill's
+/// id, and the next page. They are noted too, in case an earlier release made them.
+pub(crate) async fn unrecorded(
+    context: &Context,
+    since: Time,
+    after: Option<&str>,
+) -> Result<(Vec<(String, String)>, Option<String>), Fault> {
+    // An intent is made before it is paid, at worst when its page opens.
+    let from = ((since - CHECKOUT_LIFETIME).millis() / 1000).to_string();
+    let page = api::page(context, "payment_intents", ("created[gte]", &from), after).await??;
+    let lacking = async |Listed { id, object }: Listed<Value>| {
+        let paid_for = PayableId::in_metadata(&object["metadata"]);
+        let Some(paid_for) = paid_for.filter(|_| object["status"] == "succeeded") else {
+            return Ok(None);
+        };
+        if paid_for.read_bill(context).await?.is_some_and(|bill| bill.has_payment(&id)) {
+            return Ok(None);
+        }
+        note(context, &paid_for, Means::SavedCard, &id).await?;
+        Ok::<_, Fault>(Some((id, paid_for.to_string())))
+    };
+    let found = try_join_all(page.objects.into_iter().map(lacking)).await?;
+    Ok((found.into_iter().flatten().collect(), page.next))
+}
+
+/// For payments that have no note yet: an earlier release made them, or the working table is new.
 /// It cannot replace the notes, since it may lag by an hour and is refused to accounts in India.
 async fn search(context: &Context, id: &PayableId) -> Result<Vec<PaymentIntent>, Fault> {
     let query = format!("metadata['outcry_{}']:'{id}' AND status:'succeeded'", id.noun());

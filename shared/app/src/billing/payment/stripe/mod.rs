@@ -11,11 +11,14 @@ mod webhook;
 
 use outcry_rules::order::Finding;
 
-pub(crate) use self::cards::{delete_customer, note_newest_card};
 pub use self::{
     cards::{begin_setup, refresh},
     forgotten::NotedInstrument,
     webhook::job_for,
+};
+pub(crate) use self::{
+    cards::{delete_customer, note_newest_card},
+    forgotten::unrecorded,
 };
 use super::payable::Payable;
 use crate::{Context, platform::ports::Fault};

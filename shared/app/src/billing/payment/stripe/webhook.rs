@@ -4,7 +4,10 @@ use outcry_rules::{Time, UserId};
 use serde_json::Value;
 
 use super::api;
-use crate::{Context, Error, billing::payment::PaymentJob};
+use crate::{
+    Context, Error,
+    billing::payment::{PaymentJob, payable::PayableId},
+};
 
 /// The job that a webhook from Stripe calls for, if any.
 pub async fn job_for(
@@ -25,10 +28,12 @@ pub async fn job_for(
             .await?
             .unwrap_or_default();
     }
-    let metadata = |name: &str| object["metadata"][name].as_str();
-    let order = metadata("outcry_order").and_then(|id| id.parse().ok()).map(PaymentJob::Order);
-    let invoice =
-        metadata("outcry_invoice").and_then(|id| id.parse().ok()).map(PaymentJob::Invoice);
-    let saver = metadata("outcry_user").filter(|_| event["type"] == "checkout.session.completed");
-    Ok(order.or(invoice).or_else(|| saver.and_then(UserId::parse).map(PaymentJob::Card)))
+    let metadata = &object["metadata"];
+    let saver =
+        metadata["outcry_user"].as_str().filter(|_| event["type"] == "checkout.session.completed");
+    Ok(match PayableId::in_metadata(metadata) {
+        Some(PayableId::Order(id)) => Some(PaymentJob::Order(id)),
+        Some(PayableId::Invoice(id)) => Some(PaymentJob::Invoice(id)),
+        None => saver.and_then(UserId::parse).map(PaymentJob::Card),
+    })
 }
