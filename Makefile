@@ -55,5 +55,5 @@ doctor: ## Say what your AWS account can hold, with read-only calls: REGION= [ST
 package: ## Write an archive to .local/ that deploys with the SAM CLI alone [CHECK=1 DEBUG=1 PORT=]
 	@$(LOCAL) package $(PORT_OPTION) $(if $(CHECK),--check) $(if $(DEBUG),--debug)
 
-bench: ## Run the benchmarks and write .local/bench.json; needs nginx [ONLY=modelled|emulated|measured]
+bench: ## Run the benchmarks and write .local/bench.json; needs nginx and Chromium [ONLY=modelled|emulated|measured]
 	@$(LOCAL) bench $(if $(ONLY),--only=$(ONLY))

@@ -125,6 +125,11 @@ class House:
         context.on("console", self._note_violation)
         return context.new_page()
 
+    def holding(self, tokens: object, locale: str = "en-US", zone: str | None = None) -> Page:
+        stored = [{"name": "tokens", "value": json.dumps(tokens)}]
+        origin = urljoin(self.stack.web, "/").rstrip("/")
+        return self.visitor(locale, {"origins": [{"origin": origin, "localStorage": stored}]}, zone)
+
     def signed_in(
         self,
         url: str | None = None,
@@ -137,9 +142,7 @@ class House:
         issued = users.sign_in(self.stack, unique("user"), roles)
         me = self.introduce(issued["IdToken"], is_new)
         tokens = {"access": issued["AccessToken"], "id": issued["IdToken"], "me": me}
-        stored = [{"name": "tokens", "value": json.dumps(tokens)}]
-        origin = urljoin(self.stack.web, "/").rstrip("/")
-        page = self.visitor(locale, {"origins": [{"origin": origin, "localStorage": stored}]}, zone)
+        page = self.holding(tokens, locale, zone)
         if url:
             page.goto(url)
             expect(page.get_by_role("banner")).to_contain_text(me["email"])

@@ -3,7 +3,7 @@
 import sys
 
 from .. import build, tools
-from ..bench import buffer, figures, functions, nginx, routes, sale, storm, ticks, update
+from ..bench import buffer, figures, functions, nginx, pages, routes, sale, storm, ticks, update
 from ..bench.figures import Figure
 
 RESULTS = tools.LOCAL / "bench.json"
@@ -20,7 +20,8 @@ def measured() -> list[Figure]:
 def emulated() -> list[Figure]:
     executables = build.release()
     rows = routes.run(executables) + storm.run(executables) + sale.run(executables)
-    return rows + update.run(executables) + ticks.run(executables, FOLLOWERS)
+    rows += update.run(executables) + ticks.run(executables, FOLLOWERS)
+    return rows + pages.run(executables)
 
 
 def modelled() -> list[Figure]:
@@ -35,6 +36,7 @@ def main(only: str | None) -> None:
         sys.exit("Only ONLY=modelled runs here: the rest reads Linux's /proc.")
     if emulated in parts:
         nginx.require()
+        tools.require("chromium", "install it with your package manager")
 
     rows: list[Figure] = []
     for part in parts:
