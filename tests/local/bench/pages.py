@@ -4,6 +4,7 @@ import json
 import time
 from datetime import timedelta
 from pathlib import Path
+from typing import Any
 
 from .. import api, tools, users
 from ..demo import catalogues
@@ -69,7 +70,8 @@ def trade(seller: Seller, buyer: str, count: int) -> str:
     lots = [lot | {"title": f"Vase {number}"} for number in range(count)]
     terms = {"title": "House sale", "firstEndsAt": ahead(days=1)}
     catalogue = catalogues.publish(seller, seller.token, terms, lots)
-    path, listed, cursor = f"/v1/catalogues/{catalogue}", [], ""
+    path, cursor = f"/v1/catalogues/{catalogue}", ""
+    listed: list[dict[str, Any]] = []
     while len(listed) < count * 2 // 5:
         page = api.call(seller.stack, f"{path}/lots{cursor}")
         listed, cursor = listed + page["items"], f"?cursor={page['next']}"
