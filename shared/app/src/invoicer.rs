@@ -10,12 +10,15 @@ use crate::{
     billing::invoices::{deciding, following, jobs::InvoiceJob, numbering},
     catalogue::invoicing,
     listing::commands::Group,
-    platform::{ports::Fault, queue::QueueMessage},
+    platform::{ports::Fault, queue::QueueMessage, retry::wait_for_quota},
 };
 
 pub(crate) async fn take_turns(context: &Context, batch: &[QueueMessage]) -> Vec<String> {
     let groups = Group::all_in(batch);
-    let results = join_all(groups.iter().map(|group| take_turn(context, group))).await;
+    // A catalogue's invoices share the keys of their indexes, so a large turn can be throttled. It
+    // then goes on from where it was, which is sooner than the queue would bring it back.
+    let turns = groups.iter().map(|it| wait_for_quota(it.listing, || take_turn(context, it)));
+    let results = join_all(turns).await;
     Group::failures(&groups, results)
 }
 

@@ -137,7 +137,7 @@ pub(crate) async fn queue_next_turn(context: &Context, listing: ListingId) -> Re
 
 /// One FIFO group's messages in a batch.
 pub(crate) struct Group<'a> {
-    listing: &'a str,
+    pub listing: &'a str,
     messages: Vec<&'a QueueMessage>,
 }
 

@@ -15,7 +15,7 @@ pub const RETRY_PAUSE: Duration = millis(10);
 pub const RETRIES: usize = 3;
 /// For calls whose failure would freeze an auction for a visibility timeout: 1.3 s of pauses.
 pub const MORE_RETRIES: usize = 7;
-/// Stripe and SES count calls by the second, so theirs wait longer: up to 8 s in all.
+/// Quotas count by the second, so work that is over one waits longer: up to 8 s in all.
 pub const QUOTA_PAUSE: Duration = millis(250);
 pub const QUOTA_RETRIES: usize = 4;
 /// How many calls one job makes at once.
