@@ -161,6 +161,9 @@ pub fn on_account(
     shed_target: Option<f64>,
 ) -> Result<()> {
     let plan = Plan::drop(joins as u32 / 10, joins, SPAN, HOLD_SECONDS, &mut trial.rng());
+    // While a small quota keeps people out, their offers and holds are extended.
+    let plan =
+        Plan { patience: Duration::from_hours(2), ends_after: Duration::from_hours(3), ..plan };
     in_virtual_time(async {
         let deployment = Deployment { profile: trial.profile, ..account };
         let run = Run::alone(venue(trial, deployment), plan).await?;
