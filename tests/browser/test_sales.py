@@ -179,6 +179,24 @@ def test_a_throttled_join_is_retried_and_a_place_is_given_up(stripe_house: House
     expect(page.get_by_role("button", name="Join the line")).to_be_visible()
 
 
+def test_a_page_whose_ticket_is_shed_lets_one_join_and_finds_the_ticket_later(
+    stripe_house: House,
+) -> None:
+    sale = list_sale(stripe_house)
+    join(stripe_house, sale)
+    page = stripe_house.signed_in(stripe_house.url(f"sale={sale}"))
+    expect(page.get_by_role("button", name="Join the line")).to_be_visible()
+    page.route("**/ticket", lambda route: route.fulfill(status=429, json={}))
+    page.reload()
+    press(page, "Join the line")
+    expect_text(page, "Leave the line")
+
+    page.reload()
+    expect(page.get_by_role("button", name="Join the line")).to_be_visible()
+    page.unroute("**/ticket")
+    expect_text(page, "You are next")
+
+
 def test_an_offer_runs_out_on_screen(stripe_house: House) -> None:
     page = stripe_house.signed_in(
         stripe_house.url(f"sale={list_sale(stripe_house, claimSeconds=2)}")

@@ -122,6 +122,9 @@ pub const SHED_SECONDS: usize = 3600;
 pub const JOIN_SHARDS: u64 = 32;
 /// The most rows of one shard that a turn places.
 pub const JOIN_PAGE: usize = 128;
+/// The most rows of one shard that are read to find a customer's join. They cost about five read
+/// units, so all of the gateway's 10,000 requests/s would use half of each shard's 3,000.
+pub const JOINS_SEARCHED: usize = 64;
 pub const TICKET_REQUEST_SHARDS: u64 = 4;
 /// How long a join has to be stored before later ones are placed: enough for a cold start.
 pub const JOIN_SETTLING: Duration = millis(750);

@@ -64,11 +64,7 @@ pub(crate) async fn state_of(
     {
         return Ok(Some(CustomerState::Parked(entry)));
     }
-    match store::unplaced_joins(context, &record.id, customer)
-        .await?
-        .into_iter()
-        .find(|join| join.after == after)
-    {
+    match store::unplaced_join(context, &record.id, customer, after).await? {
         Some(join) => Ok(Some(CustomerState::Parked(join))),
         // A row is deleted after it is placed, which may have been since the first look.
         None => {

@@ -42,14 +42,14 @@ export class LiveSale {
   /** Rises with each answer to a change, which a read that began before it must not undo. */
   #answers = 0;
   #isReading = false;
-  /** A join that got no answer may have been stored, and then it is the one that counts. */
-  #isInDoubt = false;
+  /** The ticket could not be read, or a join that got no answer may have been stored. */
+  #isInDoubt;
   #ticks = new Ticks(this.clock, (frame) => this.#onTick(frame));
 
   /**
    * @param {import("./session.js").Session} session
    * @param {Sale} sale
-   * @param {Ticket | undefined} ticket Read after the sale.
+   * @param {Ticket | undefined | "unknown"} ticket Read after the sale.
    * @param {() => void} onChange
    */
   constructor(session, sale, ticket, onChange) {
@@ -59,7 +59,8 @@ export class LiveSale {
     this.sale = sale;
     this.#known = { sale, at: 0 };
     this.clock.observe(sale.serverTime);
-    this.#take(ticket, sale);
+    this.#isInDoubt = ticket === "unknown";
+    this.#take(ticket === "unknown" ? undefined : ticket, sale);
     this.#ticks.follow(`${new URL(this.#path, ROOT)}/ticks/{slot}`, sale.slotMs);
   }
 
@@ -119,8 +120,8 @@ export class LiveSale {
   #readDelay() {
     const { sale, ticket } = this;
     const before = this.#known.sale;
-    if (!ticket) return undefined;
     if (this.#isInDoubt) return spread(PLACING_MS);
+    if (!ticket) return undefined;
     if (ticket.expiresAt) {
       const isGone = this.clock.now() > Date.parse(ticket.expiresAt) || sale.held === 0;
       const isRested = this.clock.now() > this.#known.at + HOLDER_PAUSE_MS;
@@ -142,8 +143,10 @@ export class LiveSale {
     const [sale, answers] = [this.sale, this.#answers];
     try {
       const ticket = await this.#session.find(`${this.#path}/ticket`);
-      this.#isInDoubt = false;
-      if (answers === this.#answers) this.#take(ticket, sale);
+      if (answers === this.#answers) {
+        this.#isInDoubt = false;
+        this.#take(ticket, sale);
+      }
     } catch {
       // The reason to read still stands at a later tick.
       await sleep(spread(RETRY_MS));

@@ -20,7 +20,12 @@ export async function page(site, saleId) {
   const path = pathOf("sales", saleId);
   /** @type {Sale} */
   const sale = await fetchJson(path);
-  const live = new LiveSale(session, sale, await session.find(`${path}/ticket`), draw);
+  // In a crowd this read may be shed. Joining need not wait for it, since joining twice does no harm.
+  const ticket = await session.find(`${path}/ticket`).catch((error) => {
+    if (error.status !== 429) throw error;
+    return "unknown";
+  });
+  const live = new LiveSale(session, sale, ticket, draw);
 
   const panel = [stock(site, live), waitingRoom(site, live)];
   const below = [rules(live), ...(sale.lottery ? [lottery(live)] : [])];

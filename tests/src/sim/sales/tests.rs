@@ -19,10 +19,11 @@ use outcry_rules::{
 use serde_json::{Value, json};
 
 use crate::sim::{
-    cloud::{Cloud, pause},
+    cloud::{BEGINNING, Cloud, pause},
     deployment::{Deployment, Function},
-    faults::Faults,
+    faults::{Door, Faults, Service},
     in_virtual_time,
+    model::Charge,
     venue::SimVenue,
 };
 
@@ -96,6 +97,38 @@ fn a_line_that_was_stored_without_a_waiting_list_goes_on_in_order() -> Result<()
         }
         wait(30).await;
         assert_eq!(ticket(5).await?.reason, Some(Ending::Unclaimed));
+        Ok(())
+    })
+}
+
+#[test]
+fn reading_a_ticket_costs_little_however_many_joins_await_their_places() -> Result<()> {
+    const BUYERS: usize = 5000;
+    in_virtual_time(async {
+        let sequencer = Service::Throttling(Door::Function(Function::SaleSequencer));
+        let recovery = BEGINNING + Duration::from_secs(60);
+        let faults = Faults { outage: Some((sequencer, BEGINNING..recovery)), ..Faults::default() };
+        let cloud = Cloud::new(1, Deployment::for_storms(), faults);
+        let client = SimVenue::new(&cloud).client;
+        let listing = json!({
+            "itemId": "poster", "price": 1000, "quantity": 2,
+            "startsAt": Timestamp(cloud.now()), "endsAt": Timestamp(cloud.now() + Duration::from_hours(1)),
+        });
+        let (id, one) = (&client.list_sale("sale", listing).await?, &Basket::of_units(1));
+        let join = |buyer| client.join(id, buyer, "join", one);
+        stream::iter(1..=BUYERS).map(join).buffered(10).try_collect::<Vec<_>>().await?;
+
+        let first = client.ticket(id, 1).await?.context("no ticket")?;
+        assert_eq!((first.status, first.position), (TicketStatus::Waiting, None));
+        let units = || cloud.state().capacity.used[&(Function::Api, Charge::ReadUnit)];
+        let before = units();
+        // To say that they have no ticket would be false.
+        assert!(client.ticket(id, BUYERS).await.is_err());
+        assert!(units() - before <= 8.0, "it read {} units", units() - before);
+
+        cloud.sleep_until(recovery + Duration::from_secs(20)).await;
+        assert!(client.ticket(id, BUYERS).await?.context("no ticket")?.position.is_some());
+        assert!(client.ticket(id, BUYERS + 1).await?.is_none());
         Ok(())
     })
 }

@@ -13,7 +13,10 @@ use crate::{
     platform::{
         buffer::Buffer,
         ids::{SaleId, digest, spread},
-        limits::{BUFFER_PAGE, JOIN_PAGE, JOIN_SHARDS, RECEIPT_LIFETIME, TICKET_REQUEST_SHARDS},
+        limits::{
+            BUFFER_PAGE, JOIN_PAGE, JOIN_SHARDS, JOINS_SEARCHED, RECEIPT_LIFETIME,
+            TICKET_REQUEST_SHARDS,
+        },
         ports::{Condition, Fault, Item, Key, Put, Query, Rows, Table},
         store::{WORKING, bodies, item, key, sortable},
     },
@@ -169,18 +172,24 @@ pub(crate) async fn withdraw_entry(
         .await
 }
 
-/// A customer's joins that have yet to be placed, oldest first. It reads their whole shard, which
-/// holds a second's worth.
-pub(crate) async fn unplaced_joins(
+/// A customer's oldest join that follows the position `after`, and has yet to be placed.
+///
+/// It is looked for among the first rows of their shard, which usually holds a second's worth. If
+/// there are more the request is shed, since a crowd of longer reads would starve the sequencer.
+pub(crate) async fn unplaced_join(
     context: &Context,
     sale: &SaleId,
     customer: &UserId,
-) -> Result<Vec<JoinRequest>, Fault> {
-    let query = Query::new(WORKING, partition_of(sale, customer), 0);
-    let rows: Vec<JoinRow> = bodies(
-        &context.store.query_all(Query { from: Some(PAST_ENTRIES.into()), ..query }).await?,
-    )?;
-    Ok(rows.into_iter().map(|row| row.join).filter(|join| join.customer == *customer).collect())
+    after: Option<u32>,
+) -> Result<Option<JoinRequest>, Fault> {
+    let query = Query::new(WORKING, partition_of(sale, customer), JOINS_SEARCHED);
+    let Rows { items, cut_short } =
+        context.store.query(&Query { from: Some(PAST_ENTRIES.into()), ..query }).await?;
+    let mut joins = bodies::<JoinRow>(&items)?.into_iter().map(|row| row.join);
+    match joins.find(|join| join.customer == *customer && join.after == after) {
+        None if cut_short => Err(Fault::Throttled),
+        found => Ok(found),
+    }
 }
 
 pub(crate) async fn park_ticket_request(
