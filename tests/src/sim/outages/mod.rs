@@ -24,9 +24,10 @@ const SHORTEST_OUTAGE: Duration = Duration::from_secs(5);
 const EXTRA_TIME: Duration = Duration::from_secs(10);
 /// A request that passed a door just before it shut may be stamped this much later.
 const ON_ITS_WAY: Duration = Duration::from_millis(300);
-/// How much longer a gap in the evidence may be than the outage in it: a beat's second before it,
-/// and after it the time for which a timer that it caught stays hidden in its queue.
-const GAP_BEFORE: Duration = Duration::from_secs(3);
+/// How much longer a gap may be than the outage in it. Before it, a command can have waited for the
+/// turn ahead and then for the slowest FIFO delivery, of 2.9 s. After it, a timer that it caught
+/// stays hidden in its queue.
+const GAP_BEFORE: Duration = Duration::from_secs(4);
 const GAP_AFTER: Duration = Duration::from_secs(13);
 
 impl Faults {
