@@ -180,8 +180,12 @@ pub(super) async fn read_state(
     context: &Context,
     id: &SaleId,
     customer: &UserId,
-) -> Result<(SaleRecord, CustomerState), Error> {
-    let record = super::managing::get(context, id).await?;
+) -> Result<(Arc<SaleRecord>, CustomerState), Error> {
+    // A crowd that has no places yet would use up the reads that the sequencer needs to give them.
+    let record = match store::first_place(context, id, customer).await? {
+        Some(_) => Arc::new(super::managing::get(context, id).await?),
+        None => recent_sale(context, id).await?,
+    };
     let state = state_of(context, &record, customer).await?;
     if let Some(CustomerState::Parked(_)) = state {
         // Its request may have died between storing it and calling the sequencer.
