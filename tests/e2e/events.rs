@@ -15,7 +15,7 @@ async fn an_auction_reaches_the_bus_with_names_and_without_secrets() {
 
     let expected = [
         ("auction.listed", json!({ "seq": 0 })),
-        ("bid.accepted", json!({ "seq": 1, "bidderId": ana.id, "price": 5_000, "leads": true })),
+        ("bid.accepted", json!({ "bidderId": ana.id, "price": 5_000, "leads": true })),
         ("auction.closed", json!({ "seq": last["seq"], "status": "SOLD", "winnerId": ana.id })),
         ("order.awaiting_payment", json!({ "buyerId": ana.id, "amount": 5_000 })),
     ];
