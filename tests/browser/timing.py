@@ -19,7 +19,10 @@ from .house import House
 # A phone on a middling connection.
 NETWORK = {"offline": False, "latency": 100, "downloadThroughput": 1e6, "uploadThroughput": 1e6}
 SAMPLES = 3
-SHOWN_AT = "!document.querySelector('.loading') && performance.now()"
+SHOWN_AT = """async () => {
+  while (document.querySelector(".loading")) await new Promise(requestAnimationFrame);
+  return performance.now();
+}"""
 FAILURES = re.compile("There is nothing here|did not load|This page is (private|for)")
 
 
@@ -31,7 +34,7 @@ def routes() -> list[str]:
 def load_millis(page: Page, url: str) -> float:
     page.goto(url, wait_until="commit")
     page.wait_for_selector("footer", state="attached")
-    shown_at = page.wait_for_function(SHOWN_AT).json_value()
+    shown_at = page.evaluate(SHOWN_AT)
     assert not FAILURES.search(text := page.get_by_role("main").inner_text()), f"{url}: {text}"
     return shown_at
 
