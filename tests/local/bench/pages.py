@@ -55,9 +55,10 @@ def stock(running: Stack, count: int) -> dict[str, str]:
     return {
         **dict.fromkeys(["auction", "staff-auction"], auction),
         **dict.fromkeys(["sale", "edit-sale", "sale-report"], sale),
-        **dict.fromkeys(["manage-catalogue", "preview", "registrations", "books", "handover"], own),
+        **dict.fromkeys(["manage-catalogue", "registrations", "books", "handover"], own),
         **dict.fromkeys(["person", "shills"], api.call(running, "/v1/me", sam)["userId"]),
         "catalogue": other,
+        "preview": catalogues.draft(Seller(running, olga), olga, *house_sale(count)),
         "statement": f"{own}&consignor={consignor}",
         "order": first("/v1/me/orders", "orderId"),
         "invoice": first("/v1/me/invoices", "invoiceId"),
@@ -65,11 +66,14 @@ def stock(running: Stack, count: int) -> dict[str, str]:
     }
 
 
-def trade(seller: Seller, buyer: str, count: int) -> str:
+def house_sale(count: int) -> tuple[dict[str, Any], list[dict[str, Any]]]:
     lot = {"consignor": "Hill Farm", "startPrice": 1000, "buyNowPrice": 9000}
     lots = [lot | {"title": f"Vase {number}"} for number in range(count)]
-    terms = {"title": "House sale", "firstEndsAt": ahead(days=1)}
-    catalogue = catalogues.publish(seller, seller.token, terms, lots)
+    return {"title": "House sale", "firstEndsAt": ahead(days=1)}, lots
+
+
+def trade(seller: Seller, buyer: str, count: int) -> str:
+    catalogue = catalogues.publish(seller, seller.token, *house_sale(count))
     path, cursor = f"/v1/catalogues/{catalogue}", ""
     listed: list[dict[str, Any]] = []
     while len(listed) < count * 2 // 5:

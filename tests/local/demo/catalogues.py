@@ -74,14 +74,20 @@ def clearance(seller: Seller, staff: str, buyer: str) -> tuple[str, str]:
     return f"{title}: the books, for sam or olga", f"books={catalogue}"
 
 
-def publish(seller: Seller, staff: str, terms: dict[str, Any], lots: list[dict[str, Any]]) -> str:
+def draft(seller: Seller, staff: str, terms: dict[str, Any], lots: list[dict[str, Any]]) -> str:
     stack, token = seller.stack, seller.token
-    draft = api.call(stack, "/v1/catalogues", token, terms | {"invoicing": "per-buyer"})
-    catalogue = str(draft["catalogueId"])
+    made = api.call(stack, "/v1/catalogues", token, terms | {"invoicing": "per-buyer"})
+    catalogue = str(made["catalogueId"])
     path = f"/v1/catalogues/{catalogue}"
     api.call(stack, path, staff, FEES, "PATCH")
     numbered = [lot | {"lotNumber": str(number)} for number, lot in enumerate(lots, 1)]
-    for step, body in ("lots", {"lots": numbered}), ("publish", {}):
-        api.call(stack, f"{path}/{step}", token, body)
-        api.await_idle(stack, token, catalogue)
+    api.call(stack, f"{path}/lots", token, {"lots": numbered})
+    api.await_idle(stack, token, catalogue)
+    return catalogue
+
+
+def publish(seller: Seller, staff: str, terms: dict[str, Any], lots: list[dict[str, Any]]) -> str:
+    catalogue = draft(seller, staff, terms, lots)
+    api.call(seller.stack, f"/v1/catalogues/{catalogue}/publish", seller.token, {})
+    api.await_idle(seller.stack, seller.token, catalogue)
     return catalogue
