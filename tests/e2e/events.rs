@@ -12,10 +12,12 @@ async fn an_auction_reaches_the_bus_with_names_and_without_secrets() {
     let maximum = 482_915_370_624;
     let auction = sam.list_briefly(json!({}), &[(&ana, maximum)]).await;
     let last = auction.closed().await;
+    // An extension for a stall is an event too, and may come before the bid.
+    let seq = auction.history().await[0].number("seq");
 
     let expected = [
         ("auction.listed", json!({ "seq": 0 })),
-        ("bid.accepted", json!({ "bidderId": ana.id, "price": 5_000, "leads": true })),
+        ("bid.accepted", json!({ "seq": seq, "bidderId": ana.id, "price": 5_000, "leads": true })),
         ("auction.closed", json!({ "seq": last["seq"], "status": "SOLD", "winnerId": ana.id })),
         ("order.awaiting_payment", json!({ "buyerId": ana.id, "amount": 5_000 })),
     ];
