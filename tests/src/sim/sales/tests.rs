@@ -118,9 +118,17 @@ fn reading_a_ticket_costs_little_however_many_joins_await_their_places() -> Resu
         let join = |buyer| client.join(id, buyer, "join", one);
         stream::iter(1..=BUYERS).map(join).buffered(10).try_collect::<Vec<_>>().await?;
 
-        let first = client.ticket(id, 1).await?.context("no ticket")?;
-        assert_eq!((first.status, first.position), (TicketStatus::Waiting, None));
         let units = || cloud.state().capacity.used[&(Function::Api, Charge::ReadUnit)];
+        let cost_of_reading = async || {
+            let before = units();
+            let first = client.ticket(id, 1).await?.context("no ticket")?;
+            assert_eq!((first.status, first.position), (TicketStatus::Waiting, None));
+            anyhow::Ok(units() - before)
+        };
+        cloud.sleep_until(cloud.now() + Duration::from_secs(2)).await;
+        let (with_record, without) = (cost_of_reading().await?, cost_of_reading().await?);
+        assert!(without < with_record, "the sale's record was read again");
+
         let before = units();
         // To say that they have no ticket would be false.
         assert!(client.ticket(id, BUYERS).await.is_err());
