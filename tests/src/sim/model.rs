@@ -148,8 +148,8 @@ pub fn draws() -> Value {
     json!({ "samples": BTreeMap::from(samples), "perItemAbove5": TRANSACTION_MILLIS_PER_ITEM_ABOVE_5 })
 }
 
-// CPU time on a whole core. These are above what `docs/internals/benchmarks.md` gives, by up to twice,
-// since one binary's times on a shared machine differ by that much.
+// CPU time on a whole core. These are above what `docs/internals/benchmarks.md` gives, since one
+// binary's times on a shared machine can differ twofold.
 
 /// A function with less memory has that share of a core.
 pub const WHOLE_CORE_MEGABYTES: u32 = 1769;
