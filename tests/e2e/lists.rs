@@ -1,6 +1,6 @@
 //! Lists, their order and their pages.
 
-use outcry_app::platform::limits::{HISTORY_SPAN, PAGE};
+use outcry_app::platform::limits::{BIDS_PAGE, HISTORY_SPAN, PAGE};
 use serde_json::{Value, json};
 
 use crate::harness::*;
@@ -14,15 +14,16 @@ async fn lists_of_auctions_keep_their_order_across_pages() {
     let (sam, ana) = tokio::join!(User::seller(), User::buyer());
     // Each is newer than the one before, and ends sooner.
     let mut listed = Vec::new();
-    for days in (1..=PAGE as i64 + 2).rev() {
+    for days in (1..=BIDS_PAGE as i64 + 2).rev() {
         let auction = sam.list(json!({ "endsAt": from_now(days * 86_400) })).await;
         ana.bid(&auction, 6_000).await;
         listed.insert(0, auction.id);
     }
 
-    for (user, path) in [(&sam, "/v1/me/auctions"), (&ana, "/v1/me/bids")] {
+    for (user, path, size) in [(&sam, "/v1/me/auctions", PAGE), (&ana, "/v1/me/bids", BIDS_PAGE)] {
         let pages = user.pages(path).await;
-        assert_eq!(pages.iter().map(Vec::len).collect::<Vec<_>>(), [PAGE, 2], "{path}");
+        let lengths = Vec::from_iter(listed.chunks(size).map(<[_]>::len));
+        assert_eq!(Vec::from_iter(pages.iter().map(Vec::len)), lengths, "{path}");
         assert_eq!(ids(&pages.concat()), listed, "{path}");
     }
     let mut everyones = visitor().items("/v1/auctions").await;

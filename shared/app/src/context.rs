@@ -5,7 +5,7 @@ use std::{any::type_name, ops::Deref, sync::Arc};
 use outcry_rules::{Currency, Time, order::Policy};
 
 use crate::platform::{
-    limits::MORE_RETRIES,
+    limits::{LONG_PAGE, MORE_RETRIES},
     memory::Memory,
     origins::Origins,
     ports::{
@@ -161,9 +161,13 @@ impl Context {
         Self { store: self.store.with_retries(0), ..self.clone() }
     }
 
+    pub fn with_pages_of(&self, size: usize) -> Self {
+        Self { store: self.store.with_pages_of(size), ..self.clone() }
+    }
+
     /// For an export or a report, which reads whole lists.
     pub fn with_long_pages(&self) -> Self {
-        Self { store: self.store.with_retries(MORE_RETRIES).with_long_pages(), ..self.clone() }
+        self.with_more_retries().with_pages_of(LONG_PAGE)
     }
 }
 

@@ -373,6 +373,8 @@ pub const DELIVERY_LIFETIME: Duration = Duration::from_hours(30 * 24);
 // Lists
 
 pub const PAGE: usize = 25;
+/// A page of one's own bids. The site reads the open ones before it shows any.
+pub const BIDS_PAGE: usize = 100;
 /// A page of an export, or of one bidder's attempts.
 pub const LONG_PAGE: usize = 1000;
 pub const DRAW_PAGE: u32 = 1000;

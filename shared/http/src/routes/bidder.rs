@@ -8,6 +8,7 @@ use outcry_app::{
         reading,
         store::{self, AuctionRecord},
     },
+    platform::limits::BIDS_PAGE,
 };
 use outcry_rules::{Amount, Time, UserId, auction::Status};
 use serde::Serialize;
@@ -163,6 +164,7 @@ pub async fn list_my_bids(
     SignedIn(caller): SignedIn,
     paging: Paging,
 ) -> Result<Json<List<MyBid>>, Problem> {
+    let context = context.with_pages_of(BIDS_PAGE);
     let page = reading::standings(&context, &caller.id, paging.cursor).await?;
     let now = context.now();
     Ok(list(page, |(record, standing)| MyBid::new(&caller.id, &record, &standing, now)))

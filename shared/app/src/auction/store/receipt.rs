@@ -12,6 +12,7 @@ use crate::{
     listing::commands::AuctionRequest,
     platform::{
         ids::{AuctionId, RequestId},
+        limits::LONG_PAGE,
         ports::{Fault, Put},
         store::{Page, WORKING, body, receipt_put, receipts_of},
     },
@@ -87,7 +88,8 @@ pub async fn attempts(
     let partitions = vec![receipts_of(&RequestId::owner(auction, bidder))];
     // Every cursor begins with a number.
     let from = cursor.and_then(|it| Some(it.split_once('-')?.1.to_owned()));
-    let page = context.store.with_long_pages().page(WORKING, partitions, false, from).await?;
+    let page =
+        context.store.with_pages_of(LONG_PAGE).page(WORKING, partitions, false, from).await?;
     let Page { mut items, next } = page.read(body::<Receipt>)?;
     items.retain(Receipt::is_bid);
     items.sort_by_key(|it| it.request.stamp);

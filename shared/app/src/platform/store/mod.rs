@@ -13,7 +13,7 @@ use serde::{Serialize, de::DeserializeOwned};
 
 use super::{
     format::{FORMAT, from_json, require_format, to_json},
-    limits::{COMMIT_ATTEMPTS, LONG_PAGE, MORE_RETRIES, PAGE, REPAIR_PAGE, RETRIES},
+    limits::{COMMIT_ATTEMPTS, MORE_RETRIES, PAGE, REPAIR_PAGE, RETRIES},
     ports::{
         BATCH_GET_KEYS, BATCH_WRITE_ITEMS, Condition, Fault, Item, Key, Put, Query, Read, Rows,
         Source, Table, Tables,
@@ -43,8 +43,8 @@ impl Store {
         Self { retries, ..self.clone() }
     }
 
-    pub(crate) fn with_long_pages(&self) -> Self {
-        Self { page_size: LONG_PAGE, ..self.clone() }
+    pub(crate) fn with_pages_of(&self, page_size: usize) -> Self {
+        Self { page_size, ..self.clone() }
     }
 
     async fn retry<T, F>(&self, call: impl FnMut() -> F) -> Result<T, Fault>

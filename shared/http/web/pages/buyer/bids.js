@@ -12,7 +12,7 @@ import { tabbedPage } from "../../ui/workspace.js";
 import { bidRow } from "./bid-row.js";
 
 const PATH = "v1/me/bids";
-const PAGES_AT_ONCE = 8;
+const PAGES_AT_ONCE = 4;
 
 /** @type {import("../../routes.js").Page} */
 export function page(site) {
