@@ -18,7 +18,7 @@ use crate::{
     platform::{
         ids::{OrderId, SaleId},
         limits::TICKETS_PER_CUSTOMER,
-        ports::Fault,
+        ports::{Fault, Read},
         waiting::await_shown,
     },
 };
@@ -87,6 +87,16 @@ pub(super) async fn view(
         };
         await_shown(|| billing::store::order(context, &id), agrees).await?;
     }
+    // A record from before the place may have a price that was corrected before the offer.
+    let newer = match state {
+        CustomerState::Placed(Ticket { place, stage, .. })
+            if *stage != Stage::Waiting && record.sale.line.length < place.position =>
+        {
+            store::sale(context, &record.id, Read::Strong).await?
+        }
+        _ => None,
+    };
+    let record = newer.as_ref().unwrap_or(record);
     let mut view = TicketView::new(record, customer, state, context.now());
     if let (CustomerState::Placed(ticket), TicketStatus::Waiting) = (state, view.status) {
         let (position, wants) = (ticket.place.position, record.sale.wants(&ticket.basket));

@@ -141,6 +141,12 @@ fn reading_a_ticket_costs_little_however_many_joins_await_their_places() -> Resu
     })
 }
 
+/// In this seed a ticket's read freezes while the price is corrected and the offer is made.
+#[test]
+fn a_slow_read_of_an_offer_shows_the_corrected_price() -> Result<()> {
+    super::seeds::run_with(710_326_777, None).map(drop)
+}
+
 #[test]
 fn a_paid_holds_deadline_takes_no_turn_from_the_sale() -> Result<()> {
     in_virtual_time(async {
