@@ -38,7 +38,13 @@ use anyhow::Result;
 use outcry_app::auction::store::Entry;
 use outcry_rules::Time;
 
-use self::{cloud::Cloud, deployment::Deployment, faults::Faults, venue::SimVenue};
+use self::{
+    cloud::Cloud,
+    deployment::{Deployment, SWEEP_INTERVAL},
+    faults::{Faults, Mishap},
+    model::SCHEDULER_LATENESS,
+    venue::SimVenue,
+};
 use crate::{
     client::Client,
     scenarios::auction::{self, Plan, checker, history::History},
@@ -74,6 +80,10 @@ impl Scenario {
 
             let faults_end = cloud.state().faults.end();
             cloud.sleep_until(faults_end.max(Some(cloud.now())).unwrap() + SETTLING_TIME).await;
+            if cloud.state().faults.chances.contains_key(&Mishap::LostTimer) {
+                // Only a sweep closes the storm lane of a lot that a standby sold, if its timer is lost.
+                cloud.sleep_until(cloud.now() + SWEEP_INTERVAL + SCHEDULER_LATENESS).await;
+            }
             let mut logs = Vec::new();
             for history in &histories {
                 logs.push(venue.inspect(history).await?);
