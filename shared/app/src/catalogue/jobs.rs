@@ -14,7 +14,7 @@ use crate::{
         self,
         intake::{self, Outcome},
         listing::{self, Origin},
-        relisting,
+        reading, relisting,
         store::{AuctionRecord, LotRef, Verdict},
     },
     platform::{
@@ -210,10 +210,11 @@ async fn ask(
     // A caller's key cannot hold a line break, so this one cannot clash with their own.
     let key = format!("import\n{} {}", catalogue.version, command.is_by_staff());
     match intake::submit_unlimited(context, &record.auction, caller, &key, command).await {
-        Ok(Outcome::Decided(receipt)) => Ok(match receipt.verdict {
-            Verdict::Accepted { .. } => None,
-            Verdict::Refused(refusal) => skipped(record, refusal),
-        }),
+        Ok(Outcome::Decided(receipt)) => match receipt.verdict {
+            // The job must not be seen to end before its lot shows the change.
+            Verdict::Accepted { .. } => reading::after(context, &receipt).await.map(|_| None),
+            Verdict::Refused(refusal) => Ok(skipped(record, refusal)),
+        },
         Ok(Outcome::Pending(_)) => Err(Fault::Throttled),
         Err(Error::Fault(fault)) => Err(fault),
         Err(error) => Ok(skipped(record, error)),
