@@ -130,3 +130,9 @@ pub fn expected_counts() -> impl Iterator<Item = String> {
         .into_iter()
         .map(str::to_owned)
 }
+
+/// In this seed the verdict on an import's correction can be read before the lot that it changed.
+#[test]
+fn an_import_ends_only_once_its_lot_shows_the_correction() -> Result<()> {
+    run_with(710_350_820, None).map(drop)
+}
