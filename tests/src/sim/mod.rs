@@ -80,8 +80,7 @@ impl Scenario {
 
             let faults_end = cloud.state().faults.end();
             cloud.sleep_until(faults_end.max(Some(cloud.now())).unwrap() + SETTLING_TIME).await;
-            if cloud.state().faults.chances.contains_key(&Mishap::LostTimer) {
-                // Only a sweep closes the storm lane of a lot that a standby sold, if its timer is lost.
+            if histories.iter().any(|history| venue.needs_sweep(history)) {
                 cloud.sleep_until(cloud.now() + SWEEP_INTERVAL + SCHEDULER_LATENESS).await;
             }
             let mut logs = Vec::new();
@@ -114,6 +113,16 @@ impl SimVenue {
         let (time, _) =
             commits.get(commits.partition_point(|(_, change)| change.new.auction.seq < seq))?;
         Some(*time)
+    }
+
+    /// Only a sweep closes the storm lane of a lot that a standby sold, if its timer is lost.
+    fn needs_sweep(&self, history: &History) -> bool {
+        let state = self.cloud.state();
+        let is_sold_in_storm =
+            state.streams.commits[history.id.as_str()].last().is_some_and(|(_, it)| {
+                it.new.auction.winner().is_some() && it.new.storm_since.is_some()
+            });
+        is_sold_in_storm && state.fired.contains_key(&Mishap::LostTimer)
     }
 
     fn close_lateness(&self, history: &History) -> Duration {
