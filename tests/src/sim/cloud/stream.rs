@@ -39,6 +39,8 @@ pub struct Streams {
     pub commits: BTreeMap<String, Vec<(Time, Change<AuctionRecord>)>>,
     /// Every version of each order.
     pub orders: BTreeMap<String, Vec<OrderRecord>>,
+    /// When each order could first be read, which is a moment after it was committed.
+    pub orders_shown_at: BTreeMap<String, Time>,
     /// Every version of each invoice, at its true time.
     pub invoices: BTreeMap<String, Vec<(Time, InvoiceRecord)>>,
     /// Every commit of each sale.
@@ -129,6 +131,7 @@ impl State {
             reader.written.notify_one();
         }
         for Change { new, .. } in record.orders {
+            self.streams.orders_shown_at.entry(new.id.to_string()).or_insert(shown_at);
             self.streams.orders.entry(new.id.to_string()).or_default().push(new);
         }
         for Change { new, .. } in record.invoices {

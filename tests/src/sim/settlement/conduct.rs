@@ -55,6 +55,11 @@ impl<'a> Conduct<'a> {
 
     async fn play_from(&self, id: OrderId) -> Result<()> {
         let Some(record) = self.house.order(&id) else { return Ok(()) };
+        // Nobody hears of an order before it can be read.
+        let shown_at = self.house.cloud.state().streams.orders_shown_at[&id.to_string()];
+        if self.house.cloud.now() < shown_at {
+            self.house.cloud.sleep_until(shown_at).await;
+        }
         let is_played = Cell::new(false);
         let rng =
             |role: u64| SmallRng::seed_from_u64(self.seed ^ (role << 8 | u64::from(id.number)));
