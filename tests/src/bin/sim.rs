@@ -1,6 +1,7 @@
 //! Runs the simulator: `make sim`, and the modelled part of `make bench`.
 
 use std::{
+    collections::BTreeSet,
     num::NonZero,
     sync::atomic::{AtomicU64, Ordering::Relaxed},
     thread,
@@ -119,11 +120,17 @@ fn replay(seed: u64, only: Option<Side>) -> Result<()> {
 
 fn faults(first: u64, count: u64, only: Option<Side>) -> Result<()> {
     println!("{count} seeds from {first}");
+    let mut failed = BTreeSet::new();
     for side in Side::chosen(only) {
         println!("{side:?}");
-        let seeds = in_parallel(count, |index| side.run(first.wrapping_add(index)))?;
+        // A long run goes on past a failure, so that it finds the others too.
+        let seeds = in_parallel(count, |index| {
+            let seed = first.wrapping_add(index);
+            Ok(side.run(seed).inspect_err(|error| eprintln!("{error:#}")).map_err(|_| seed))
+        })?;
+        failed.extend(seeds.iter().filter_map(|it| it.as_ref().err().copied()));
         for name in side.expected_counts() {
-            let times: u64 = seeds.iter().filter_map(|counts| counts.get(&name)).sum();
+            let times: u64 = seeds.iter().flatten().filter_map(|counts| counts.get(&name)).sum();
             println!("{name:>24} {times}");
             ensure!(times > 0 || count < THOROUGH, "{count} seeds never reached: {name}");
         }
@@ -134,7 +141,8 @@ fn faults(first: u64, count: u64, only: Option<Side>) -> Result<()> {
             println!("Planted {bug:?}: caught at seed {seed}, by promise {}.", breach.promise);
         }
     }
-    println!("seeds: {count} passed, 0 failed");
+    println!("seeds: {} passed, {} failed", count - failed.len() as u64, failed.len());
+    ensure!(failed.is_empty(), "these seeds failed: {failed:?}");
     Ok(())
 }
 
