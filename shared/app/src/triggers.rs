@@ -78,6 +78,8 @@ pub async fn notify(context: &Context, batch: &[QueueMessage]) -> Vec<String> {
 }
 
 pub async fn deliver(context: &Context, batch: &[QueueMessage]) -> Vec<String> {
+    // What was sent goes out again unless the write that records it lands.
+    let context = &context.with_more_retries();
     handle_each(batch, |delivery| notify::jobs::deliver(context, delivery)).await
 }
 

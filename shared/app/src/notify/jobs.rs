@@ -54,7 +54,7 @@ pub(crate) async fn deliver(context: &Context, delivery: Delivery) -> Result<(),
         Delivery::Mail { user, notification } => {
             mail::send_alone(context, user, notification).await
         }
-        Delivery::Gathered(look) => mail::gathering::look(&context.with_more_retries(), look).await,
+        Delivery::Gathered(look) => mail::gathering::look(context, look).await,
         Delivery::Webhook { not_before: Some(at), .. } if context.now() < at => {
             delivery::queue_for(context, at, &delivery).await
         }

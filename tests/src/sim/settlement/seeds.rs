@@ -151,3 +151,9 @@ fn due_at_close(
         (Kind::Paid, reached(Status::Paid, &|it| is_seller || it.order.buyer == id)),
     ]
 }
+
+/// In this seed the write that records a mail as sent is throttled four times in a row.
+#[test]
+fn a_throttled_table_does_not_repeat_a_mail() -> Result<()> {
+    run_with(4_195_739_383, None).map(drop)
+}
