@@ -46,13 +46,14 @@ pub async fn run_with(
     plan: Plan,
     after_bidding: impl FnOnce(),
 ) -> Result<Vec<History>> {
-    let epoch = client.now() + plan.lead_time();
-    let listings = stream::iter(plan.lots.iter().enumerate()).map(async |(index, lot)| {
-        let key = format!("{}-{index}", epoch.millis());
-        let list = async || client.list_auction(SELLER, &key, lot.listing(&key, epoch)).await;
-        insist(list).await.context("listing a lot")
-    });
-    let ids: Vec<_> = listings.buffered(CALLS_AT_ONCE).try_collect().await?;
+    let soonest_end = plan.lots.iter().map(|lot| client.now() + lot.ends_after).min();
+    let (epoch, ids) = match list_lots(client, &plan).await {
+        // An outage kept the seller out until a lot's end had passed, so they begin again.
+        Err(error) if error.is::<Refused>() && Some(client.now()) > soonest_end => {
+            list_lots(client, &plan).await
+        }
+        listed => listed,
+    }?;
 
     let plan = Arc::new(plan);
     let stages = ids.into_iter().enumerate().map(|(index, id)| {
@@ -226,6 +227,17 @@ impl Stage {
 /// One by one: `join_all` spins on tokio's budget when it is given 100,000 tasks.
 async fn finish<T>(tasks: Vec<JoinHandle<T>>) -> Vec<T> {
     stream::iter(tasks).then(|task| task).map(Result::unwrap).collect().await
+}
+
+/// Gives the start of the schedule too.
+async fn list_lots(client: &Client, plan: &Plan) -> Result<(Time, Vec<AuctionId>)> {
+    let epoch = client.now() + plan.lead_time();
+    let listings = stream::iter(plan.lots.iter().enumerate()).map(async |(index, lot)| {
+        let key = format!("{}-{index}", epoch.millis());
+        let list = async || client.list_auction(SELLER, &key, lot.listing(&key, epoch)).await;
+        insist(list).await.context("listing a lot")
+    });
+    Ok((epoch, listings.buffered(CALLS_AT_ONCE).try_collect().await?))
 }
 
 /// Tries each second, for up to a minute.
