@@ -291,3 +291,9 @@ impl Run {
         hasher.finish()
     }
 }
+
+/// In this seed a burst of sealed bids waits 4 s for the queue, and then the storm lane opens.
+#[test]
+fn slow_sealed_bids_keep_their_place_ahead_of_later_ones() -> Result<()> {
+    run(4_195_734_764).map(drop)
+}

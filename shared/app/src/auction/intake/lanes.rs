@@ -17,7 +17,7 @@ use tokio::time::{Instant, sleep, sleep_until, timeout};
 use super::second_turn;
 use crate::{
     Context, Error,
-    auction::store::{self, Receipt},
+    auction::store::{self, AuctionRecord, Receipt},
     heartbeat::{self, Entrance},
     listing::commands::{AuctionRequest, Message, Task},
     platform::{
@@ -187,7 +187,12 @@ impl Lanes<'_> {
         let record = store::auction(self.context, self.auction, Read::Strong).await;
         let record = record.ok().map(|record| record.ok_or(Error::NO_AUCTION)).transpose()?;
         let in_storm = record.as_ref().is_some_and(|record| record.storm_since.is_some());
-        if in_storm && !self.is_parked {
+        // A sealed bid gets no second turn. If it waited in the queue alone and the lane opened,
+        // later bids would pass it, and win a tie.
+        let keeps_place = record.as_ref().is_some_and(|AuctionRecord { auction, .. }| {
+            auction.is_under_seal() && !auction.is_overdue(self.request.stamp)
+        });
+        if (in_storm || keeps_place) && !self.is_parked {
             // This only overtakes the queue's backlog, so a failure costs time and no more.
             let _ = self.park().await;
         } else if !in_storm && !self.is_queued {
