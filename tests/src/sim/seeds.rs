@@ -292,8 +292,20 @@ impl Run {
     }
 }
 
-/// In this seed a burst of sealed bids waits 4 s for the queue, and then the storm lane opens.
+/// The queue stands still for 4 s, and its backlog then opens the storm lane to newer bids.
 #[test]
-fn slow_sealed_bids_keep_their_place_ahead_of_later_ones() -> Result<()> {
-    run(4_195_734_764).map(drop)
+fn sealed_bids_keep_their_order_when_the_sequencer_dies() -> Result<()> {
+    for seed in 0..5 {
+        let bids = scatter(80, millis(0)..millis(8000), 80, &mut SmallRng::seed_from_u64(seed));
+        let lot = Lot::new(Crowd::Ladder, millis(12_000));
+        let lots = vec![Lot { format: Format::SealedFirstPrice, bids: bids.into(), ..lot }];
+        let plan = Plan { lots, ..scenario(seed, None).plan };
+        let kill_sequencer_at = Some(BEGINNING + plan.lead_time() + millis(1000));
+        let faults = Faults { kill_sequencer_at, ..Faults::default() };
+
+        let run = Scenario { deployment: Deployment::for_storms(), faults, plan }.run()?;
+        assert!(run.storms(&run.histories[0]) > 0);
+        checker::check_overtaking(&run.histories[0], MOST_OVERTAKING)?;
+    }
+    Ok(())
 }
