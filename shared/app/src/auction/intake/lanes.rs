@@ -193,7 +193,7 @@ impl Lanes<'_> {
             auction.is_under_seal() && !auction.is_overdue(self.request.stamp)
         });
         if (in_storm || keeps_place) && !self.is_parked {
-            // This only overtakes the queue's backlog, so a failure costs time and no more.
+            // It is queued already, so after a failure it is still decided, though later.
             let _ = self.park().await;
         } else if !in_storm && !self.is_queued {
             retry(|| self.send()).await?;
